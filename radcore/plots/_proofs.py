@@ -33,15 +33,15 @@ def proof_lines(proof: "Derivation", values: ArrayLike, *, ax: Axes | None = Non
     kept = np.minimum(lengths, np.concatenate([lengths[:1], lengths[:-1]]))
     labels = ["first line"]
     for k, step in enumerate(proof.steps):
-        label = textwrap.fill(f"({k}) {step.reason}", 28)
+        label = textwrap.fill(f"({k}) {step.reason}", 30)
         labels.append(label.replace("$", r"\$"))
     rows = np.arange(len(lengths))
     ax.barh(rows, kept, color="C0", height=0.6)
     lost = ax.barh(
         rows, lengths - kept, left=kept, color="C1", height=0.6, label="lost at this step"
     )
-    ax.bar_label(lost, [f"{length:.3g}" for length in lengths], padding=3, fontsize=11)
-    ax.set_yticks(rows, labels, fontsize=11)
+    ax.bar_label(lost, [f"{length:.3g}" for length in lengths], padding=3)
+    ax.set_yticks(rows, labels)
     ax.set(xlabel="value of the line", xlim=(0, 1.15 * lengths.max() or 1))
     ax.set_ylim(len(rows) - 0.5, -1.3)
     ax.grid(axis="y", visible=False)
