@@ -18,7 +18,7 @@ READY := $(VENV)/ready
 COURSE_READY := $(VENV)/course-ready
 COURSE_ACTIONS := release collect grade regrade accept extend share merge upload feedback new-set validate
 
-.PHONY: book site slides page quick lint test test-unit test-proofs test-slow test-notebooks \
+.PHONY: book site slides lecture labels page quick lint test test-unit test-proofs test-slow test-notebooks \
 	test-chapters lab notebooks pdf test-site test-course test-packaging bench mark lock $(COURSE_ACTIONS)
 
 book: $(READY)
@@ -27,6 +27,12 @@ book: $(READY)
 
 slides: book
 	@echo "The decks are in _build/html/slides"
+
+lecture: $(READY)
+	@$(RUN) scripts.lectures $(if $(LECTURE),"$$LECTURE")
+
+labels: $(READY)
+	@$(RUN) scripts.lectures --labels "$$PAGE"
 
 PAGE_NAME = book/$(basename $(notdir $(PAGE)))
 

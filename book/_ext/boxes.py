@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
 PARSER = MarkdownIt().use(colon_fence_plugin)
@@ -19,20 +20,26 @@ class Box:
     source: str
 
 
+def box_of(token: Token, source: str = "") -> Box | None:
+    """Return the box that a token of Markdown is, if it is one."""
+    opening = re.fullmatch(r"\{([\w:-]+)\} *(.*)", token.info.strip())
+    if opening is None:
+        return None
+    _, options, body = re.split(r"\A((?::[\w-]+:.*\n)*)", token.content)
+    return Box(
+        kind=opening[1],
+        title=opening[2],
+        options=dict(re.findall(r":([\w-]+): *(.*?) *\n", options)),
+        body=body.strip(),
+        source=source,
+    )
+
+
 def rewrite_boxes(text: str, rewrite: Callable[[Box], str]) -> str:
     """Replace each outermost box by what `rewrite` makes of it."""
     lines = text.splitlines(keepends=True)
     for token in reversed(PARSER.parse(text)):
-        opening = re.fullmatch(r"\{([\w:-]+)\} *(.*)", token.info.strip())
-        if opening and token.map:
-            start, stop = token.map
-            _, options, body = re.split(r"\A((?::[\w-]+:.*\n)*)", token.content)
-            box = Box(
-                kind=opening[1],
-                title=opening[2],
-                options=dict(re.findall(r":([\w-]+): *(.*)", options)),
-                body=body.strip(),
-                source="".join(lines[start:stop]),
-            )
+        start, stop = token.map or (0, 0)
+        if box := box_of(token, "".join(lines[start:stop])):
             lines[start:stop] = [rewrite(box)]
     return "".join(lines)

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 MAX_FRAMES = 40
+FRAME_DPI = 110
 _ON_INPUT = (
     "const box=this.closest('.radcore-slider'),frames=box.querySelectorAll('img');"
     "frames.forEach((frame,k)=>frame.style.display=k==this.value?'block':'none');"
@@ -56,7 +57,7 @@ class _Slider:
 
 def _as_png(figure: Figure) -> bytes:
     drawn, small = BytesIO(), BytesIO()
-    figure.savefig(drawn, format="png", dpi=110)
+    figure.savefig(drawn, format="png", dpi=FRAME_DPI)
     plt.close(figure)
     Image.open(drawn).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
     return small.getvalue()

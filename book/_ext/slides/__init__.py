@@ -1,21 +1,24 @@
-"""A deck for each lecture plan, cut from the finished pages so that it cannot drift."""
+"""Build a deck for each lecture, and link the lecture plans to them."""
 
-import shutil
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from ..built_pages import articles
-from .decks import Passage, deck
-
-STATIC = Path(__file__).with_name("static")
+from ..execution import executed, previewed_page
+from . import labels, lectures, passages
+from .decks import copy_assets, write_deck
+from .errors import LectureError
+from .passages import Passage, Plan
 
 
 class Slides(SphinxDirective):
-    """Name a deck, list its passages one to a line, and show a link to it."""
+    """Link to the written lecture of this name, or to a deck of the passages listed."""
 
     required_arguments = 1
     has_content = True
@@ -23,36 +26,74 @@ class Slides(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         (name,) = self.arguments
         folder = Path(self.env.docname).parent
-        passages = [Passage.read(line, folder) for line in self.content if line.strip()]
-        passages = [x for x in passages if x.docname in self.env.found_docs]
-        if not passages:
+        listed = [Passage.read(line, folder) for line in self.content if line.strip()]
+        kept = [x for x in listed if x.docname in self.env.found_docs]
+        written = lectures.lecture_files().get(name)
+        if not (listed or written):
+            raise LectureError(f"there is no book/lectures/{name}.md")
+        if not (kept if listed else lectures.is_in_this_edition(written)):
             return []
-        self.env.metadata[self.env.docname].setdefault("decks", {})[name] = passages
-        address = f"{'../' * len(folder.parts)}slides/{name}.html"
-        link = (
-            f'<p><a id="slides-{name}" href="{address}">Slides for this lecture</a></p>'
+        address = f"{'../' * len(folder.parts)}slides/{name}"
+        links = (
+            f'<p id="slides-{name}"><a href="{address}.html">Slides</a> · '
+            f'<a href="{address}-handout.html">Handout</a></p>'
         )
-        return [nodes.raw("", link, format="html")]
+        return [nodes.raw("", links, format="html", deck=name, passages=kept)]
+
+
+def note_plans(app: Sphinx, doctree: nodes.document) -> None:
+    """A deck of passages takes its title, topics and exercises from its plan."""
+    for link in doctree.findall(nodes.raw):
+        if listed := link.attributes.pop("passages", None):
+            section = link.parent
+            while not isinstance(section, nodes.section):
+                section = section.parent
+            rows = (row for body in section.findall(nodes.tbody) for row in body)
+            homework = " ".join(section.astext().partition("Set:")[2].split())
+            plan = Plan(
+                title=section[0].astext(),
+                topics=[row[-1].astext() for row in rows],
+                exercises=re.findall(r'["“](.+?)["”]', homework.replace("’", "'")),
+                passages=listed,
+            )
+            plans = app.env.metadata[app.env.docname].setdefault("decks", {})
+            plans[link["deck"]] = plan
+
+
+def _fresh_outputs(app: Sphinx) -> labels.Outputs:
+    @cache
+    def notebook(path: Path) -> nbformat.NotebookNode:
+        config, page = app.config, labels.pages()[path]
+        if page.docname in app.env.found_docs:
+            folder = app.env.mystnb_config.output_folder
+            return nbformat.read(Path(folder, f"{page.docname}.ipynb"), as_version=4)
+        if config.nb_execution_mode == "off" or previewed_page(app):
+            return labels.stored(path)
+        # This edition leaves the chapter out, so nothing has run it.
+        return executed(path, config.nb_execution_timeout, allow_errors=False)
+
+    return notebook
 
 
 def write_decks(app: Sphinx, error: Exception | None) -> None:
-    plans = {name: x["decks"] for name, x in app.env.metadata.items() if "decks" in x}
-    if error or app.builder.format != "html" or not plans:
+    if error or app.builder.format != "html":
         return
-    pages, folder = articles(app), Path(app.outdir, "slides")
-    shutil.copytree(STATIC, folder, dirs_exist_ok=True)
-    for docname, decks in plans.items():
-        for name, passages in decks.items():
-            plan = (
-                pages[f"{docname}.html"]
-                .find(id=f"slides-{name}")
-                .find_parent("section")
-            )
-            html = deck(plan, passages, pages)
-            (folder / f"{name}.html").write_text(html, encoding="utf-8")
+    outputs, decks = _fresh_outputs(app), {}
+    for page in app.env.metadata.values():
+        for name, plan in page.get("decks", {}).items():
+            decks[name] = passages.slides_of(plan, outputs)
+    for name, path in lectures.lecture_files().items():
+        if name not in decks and lectures.is_in_this_edition(path):
+            decks[name] = lectures.slides_of(path, outputs)
+    folder = Path(app.outdir, "slides")
+    if decks:
+        copy_assets(folder)
+    for name, slides in decks.items():
+        write_deck(folder, name, slides)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("slides", Slides)
+    app.connect("doctree-read", note_plans)
     app.connect("build-finished", write_decks)
     return {"parallel_read_safe": True}

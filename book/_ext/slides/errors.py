@@ -1,0 +1,7 @@
+"""The one error that a lecture's author sees."""
+
+from sphinx.errors import SphinxError
+
+
+class LectureError(SphinxError):
+    category = "A lecture cannot be built"
