@@ -5,21 +5,22 @@ import sys
 from pathlib import Path
 
 from book._ext.catalogue import ROOT
-from book._ext.slides import labels, lectures
+from book._ext.slides import labels
 from book._ext.slides.decks import copy_assets, write_deck
 from book._ext.slides.errors import LectureError
+from book._ext.slides.lectures import Lecture, lecture_files
 
 # Stored outputs can be stale, so a preview stays out of the site.
 PREVIEW = ROOT / "_build" / "lectures"
 
 
 def preview(names: list[str]) -> None:
-    files = lectures.lecture_files()
+    files = lecture_files()
     copy_assets(PREVIEW)
     for name in [Path(x).name.removesuffix(".md") for x in names] or files:
         if name not in files:
             raise LectureError(f"there is no book/lectures/{name}.md")
-        slides = lectures.slides_of(files[name], labels.stored)
+        slides = Lecture.read(files[name]).slides(labels.stored)
         write_deck(PREVIEW, name, slides, site="../html/")
         minutes = sum(slide.minutes for slide in slides)
         print(f"{len(slides)} slides, {minutes:g} minutes: open {PREVIEW / name}.html")

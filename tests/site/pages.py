@@ -23,7 +23,7 @@ def anchors(path):
 
 def broken_links(site):
     broken = []
-    for path in site.glob("book/*.html"):
+    for path in [*site.glob("book/*.html"), *site.glob("slides/*.html")]:
         for url in (urlsplit(link["href"]) for link in parsed(path).find_all("a", href=True)):
             if url.scheme:
                 continue

@@ -41,23 +41,44 @@ And with two?
 Half of the mean distance that the walk along their difference travels, over the sample size.
 ```
 """
+OWN += """
+```{slides} cut
+l2_ball ..a-random-walk
+kernels
+proofs
+```
+"""
+LECTURE = "# Ours\n\n## Our lemma\n\n```{book} own-plain\n```\n"
 BOX = "```{prf:lemma} %s\n:label: own-%s\n%s\nFor positive numbers, $%sBC \\le B^2 + C^2$.\n```"
+
+
+def printing(proof):
+    forms = {"text/html": proof._repr_html_(), "text/latex": proof._repr_latex_()}
+    forms |= {"text/markdown": proof._repr_markdown_(), "text/plain": repr(proof)}
+    shown = nbformat.v4.new_output("display_data", forms)
+    return nbformat.v4.new_code_cell("ours", outputs=[shown])
+
+
+def the_guides_example():
+    guide = (ROOT / "book" / "instructors.md").read_text("utf-8").partition("## Your own ed")[2]
+    box, code = re.search(r"(?s)````markdown\n(.*?)````.*?```python\n(.*?)\n```", guide).groups()
+    imports, last_line = code.split("\n\n")
+    exec(imports, names := {})
+    return [nbformat.v4.new_markdown_cell(box), printing(eval(last_line, names))]
 
 
 def own_proofs():
     """Return a page with a true box of its own class, a true one of none, and a false one."""
     proof = Derivation(2 * B * C, "Squares").at_most(B**2 + C**2, rules.gap((B - C) ** 2))
-    forms = {"text/html": proof._repr_html_(), "text/latex": proof._repr_latex_()}
-    forms |= {"text/markdown": proof._repr_markdown_(), "text/plain": repr(proof)}
     cells = [nbformat.v4.new_markdown_cell("# Our own proofs")]
     for title, options, factor in [
         ("Named", ":class: checked-ours\n", 2),
         ("Plain", "", 2),
         ("False", "", 3),
     ]:
-        shown = nbformat.v4.new_output("display_data", forms)
         cells += [nbformat.v4.new_markdown_cell(BOX % (title, title.lower(), options, factor))]
-        cells += [nbformat.v4.new_code_cell("ours", outputs=[shown])]
+        cells += [printing(proof)]
+    cells += the_guides_example()
     kernel = nbformat.read(ROOT / "book" / "l2_ball.ipynb", 4).metadata
     return nbformat.v4.new_notebook(cells=cells, metadata=kernel)
 
@@ -68,6 +89,7 @@ def edition(tmp_path_factory):
     copy_of_the_book(folder, title="Autumn notes")
     (folder / "book" / "own.md").write_text(OWN)
     nbformat.write(own_proofs(), folder / "book" / "proofs.ipynb")
+    (folder / "book" / "lectures" / "ours.md").write_text(LECTURE)
     parts = [
         {"caption": "Weeks 1 & 2", "numbered": True, "chapters": [*KEPT, "own", "proofs"]},
         {"caption": "Appendices", "chapters": ["ledger", "instructors"]},
@@ -100,7 +122,18 @@ def test_the_ledger_reads_the_proofs_of_an_instructors_own_page(edition):
     ledger = parsed(edition / "book" / "ledger.html").article.get_text()
     assert "8.1: Named. Proved from axioms" in ledger and "8.2: Plain. Proved from axioms" in ledger
     assert "8.3: False. Argued in prose." in ledger
-    assert len(parsed(edition / "book" / "proofs.html").select(".derivation-setting")) == 2
+    assert "8.4: Products and squares. Proved from axioms" in ledger
+    assert len(parsed(edition / "book" / "proofs.html").select(".derivation-setting")) == 3
+
+
+def test_the_lectures_follow_the_contents(edition):
+    decks = {path.stem for path in edition.glob("slides/*.html")}
+    assert decks == {"cut", "ours", *(f"lecture-{number}" for number in range(1, 5))}
+    third = parsed(edition / "slides" / "lecture-3.html").get_text()
+    assert "Theorem 4.2 (The ℓ2 ball" in third and "coin tosses" in third  # of a chapter left out
+    assert "Lemma 8.2 (Plain)" in parsed(edition / "slides" / "ours.html").get_text()
+    cut = parsed(edition / "slides" / "cut.html").get_text()
+    assert all(x in cut for x in ("Our own week", "right angle", "Named")) and "Jensen" not in cut
 
 
 def secret_lines():

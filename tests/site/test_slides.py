@@ -1,50 +1,126 @@
+import shutil
 import subprocess
+from math import ceil
 
 import pytest
 from playwright.sync_api import expect
 
-from book._ext.catalogue import results
+from book._ext.slides import labels
+from book._ext.slides.decks import write_deck
+from book._ext.slides.lectures import LECTURES, Lecture
 from tests.site.pages import SITE, parsed
 
 pytestmark = pytest.mark.site
-DECKS = [f"slides/lecture-{k}.html" for k in range(12)]
-OVERFLOWING = """slides => slides.filter(x => x.scrollHeight > x.clientHeight + 1
-    || x.scrollWidth > x.clientWidth + 1).map(x => x.parentElement.dataset.page)"""
+PROBLEMS = """() => [...document.querySelectorAll(".sheet")].flatMap((sheet, k) => {
+  Reveal.slide(k);
+  const any = (selector, isBad = () => true) => [...sheet.querySelectorAll(selector)].some(isBad);
+  const problems = {
+    "too full": any("[data-shrunk]"),
+    "small type": any(":not(mjx-container *, input)",
+      (x) => parseFloat(getComputedStyle(x).fontSize) < 24),
+    "not typeset": any("mjx-merror") || /\\\\[([]|\\$/.test(sheet.textContent),
+    "broken image": any("img", (x) => !x.naturalWidth || !x.alt),
+    "long title": k > 0 && sheet.querySelector("h2").offsetHeight > 60,
+    "notes not typeset": sheet.parentElement.querySelector("aside mjx-merror"),
+  };
+  return Object.keys(problems).filter((x) => problems[x]).map((x) => `slide ${k + 1}: ${x}`);
+})"""
 
 
 def ready(page):
-    page.wait_for_selector(".slide.current", timeout=120_000)
+    page.wait_for_function("window.Reveal?.isReady()", timeout=120_000)
     return page
 
 
-@pytest.mark.parametrize("deck", DECKS)
-def test_every_slide_fits_and_is_typeset(visit, deck):
-    page = ready(visit(deck))
-    assert not page.locator(".content").evaluate_all(OVERFLOWING)
-    assert not page.locator("mjx-merror").count() and r"\(" not in page.text_content("body")
-    assert page.locator("img").evaluate_all("images => images.every(x => x.naturalWidth > 0)")
+@pytest.fixture
+def offline(browser, tmp_path):
+    """Open a deck from a copy of the folder, as on a memory stick."""
+    folder = shutil.copytree(SITE / "slides", tmp_path / "stick")
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
+    page = context.new_page()
+
+    def open_deck(file, suffix=""):
+        page.goto((folder / file).as_uri() + suffix)
+        return page
+
+    yield open_deck
+    context.close()
 
 
-def test_every_result_is_on_a_slide_and_no_hint_or_solution_is():
-    decks = [parsed(SITE / deck) for deck in DECKS]
-    numbers = {x.get_text().strip() for deck in decks for x in deck.select(".caption-number")}
-    assert numbers >= {result.name for result in results()}
-    assert all(deck.select(".exercise") and not deck.select(".dropdown") for deck in decks)
+@pytest.fixture
+def own(offline, tmp_path):
+    def open_lecture(text, suffix):
+        lecture = Lecture(LECTURES / "own.md", f"# Ours\n\n{text}")
+        write_deck(tmp_path / "stick", "own", lecture.slides(labels.stored))
+        return offline("own.html", suffix)
+
+    return open_lecture
 
 
-def test_a_proof_appears_a_line_at_a_time_and_prints_whole(browser, tmp_path):
-    page = browser.new_page(viewport={"width": 1280, "height": 720}, offline=True)
-    page.goto((SITE / "slides" / "lecture-3.html").as_uri())
-    slide = ready(page).locator(".slide:has(.derivation)", has_text="Cauchy").first
-    number, count = slide.get_attribute("data-page").split(" / ")
-    page.evaluate(f"location.hash = {number}")
+def printed(page, path, **options):
+    page.pdf(path=path, **options)
+    return subprocess.check_output(["pdftotext", path, "-"], text=True).split("\f")[:-1]
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_every_slide_fits_in_large_type(visit, number):
+    assert ready(visit(f"slides/lecture-{number}.html")).evaluate(PROBLEMS) == []
+
+
+def test_a_full_slide_is_shrunk_and_the_check_notices(own):
+    page = ready(own("## Full\n\n" + "A line.\n\n" * 20 + "The end.\n\n## Wrong\n\n$\\slip$", "#2"))
+    expect(page.get_by_text("The end.", exact=True)).to_be_in_viewport(ratio=1)
+    assert page.evaluate(PROBLEMS) == ["slide 2: too full", "slide 3: not typeset"]
+
+
+def test_an_answer_waits_for_a_key_and_is_not_in_the_handout(own):
+    text = "## Vote\n\n```{vote}\nAsked\n```\n\n```{answer}\nTold\n```\n\n```{notes}\nSaid\n```"
+    page = ready(own(text, "#2"))
+    expect(page.locator(".vote")).to_be_visible()
+    expect(page.locator(".answer")).to_be_hidden()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".answer")).to_be_visible()
+    page.set_viewport_size({"width": 360, "height": 720})
+    page.keyboard.press("Home")
+    page.get_by_role("link", name="Handout").click()
+    expect(page.locator(".handout .vote")).to_be_in_viewport(ratio=0.99)
+    assert "Told" not in page.content() and "Said" not in page.content()
+
+
+def test_a_lecture_is_given_offline_with_the_keys_and_the_notes(offline):
+    page = ready(offline("lecture-3.html"))
+    slide = page.locator(".slides > section", has_text="Proof: Cauchy–Schwarz")
+    page.evaluate(f"location.hash = {slide.locator('footer span').text_content()}")
     for key, lines in [("Shift", 1), ("ArrowRight", 2), (" ", 3), ("ArrowLeft", 2)]:
         page.keyboard.press(key)
         expect(slide.locator(".derivation-row:visible")).to_have_count(lines)
-    page.pdf(path=tmp_path / "handout.pdf", prefer_css_page_size=True)
-    page.close()
-    text = subprocess.check_output(["pdftotext", tmp_path / "handout.pdf", "-"], text=True)
-    sheets = text.split("\f")[:-1]
-    assert len(sheets) == int(count)
-    proof = "".join(sheets[int(number) - 1 : int(number) + 1])  # it continues on the next slide
-    assert all(step in proof for step in ["linearity", "Cauchy", "Jensen", "cross terms vanish"])
+    page.keyboard.press("Escape")
+    assert page.evaluate("Reveal.isOverview()")
+    page.keyboard.press("Escape")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes")
+    expect(notes).to_contain_text("Minute", timeout=120_000)
+    expect(notes.locator("math").first).to_be_visible()
+    current = opened.value.frame_locator("#current-slide iframe").locator("section.present")
+    expect(current).to_contain_text("Proof: Cauchy–Schwarz", timeout=120_000)
+    expect(slide.locator(".derivation-row:visible")).to_have_count(2)
+
+
+@pytest.mark.parametrize(("view", "paper"), [("", "A4"), ("?handout", "Letter")])
+def test_printing_gives_three_slides_to_a_page_with_whole_proofs(offline, tmp_path, view, paper):
+    page = offline("lecture-3.html", view)
+    page.wait_for_selector(".handout, .reveal.ready", timeout=120_000)
+    sheets = printed(page, tmp_path / "handout.pdf", format=paper)
+    assert len(sheets) == ceil(page.locator(".sheet").count() / 3)
+    proof = next(sheet for sheet in sheets if "Proof: Cauchy" in sheet)
+    assert all(step in proof for step in ["(0) definition", "(5) cross terms vanish"])
+    assert "If late" not in "".join(sheets)
+
+
+def test_a_deck_prints_one_slide_to_a_page(offline, tmp_path):
+    page = offline("lecture-3.html", "?print-pdf")
+    page.wait_for_selector(".pdf-page", timeout=120_000)
+    sheets = printed(page, tmp_path / "deck.pdf", prefer_css_page_size=True)
+    assert len(sheets) == len(parsed(SITE / "slides" / "lecture-3.html").select(".sheet"))
+    assert any("(5) cross terms vanish" in sheet and "Proof:" in sheet for sheet in sheets)

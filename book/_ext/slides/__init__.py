@@ -11,9 +11,10 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from ..execution import executed, previewed_page
-from . import labels, lectures, passages
+from . import labels, passages
 from .decks import copy_assets, write_deck
 from .errors import LectureError
+from .lectures import Lecture, lecture_files
 from .passages import Passage, Plan
 
 
@@ -28,15 +29,15 @@ class Slides(SphinxDirective):
         folder = Path(self.env.docname).parent
         listed = [Passage.read(line, folder) for line in self.content if line.strip()]
         kept = [x for x in listed if x.docname in self.env.found_docs]
-        written = lectures.lecture_files().get(name)
+        written = lecture_files().get(name)
         if not (listed or written):
             raise LectureError(f"there is no book/lectures/{name}.md")
-        if not (kept if listed else lectures.is_in_this_edition(written)):
+        if not (kept if listed else Lecture.read(written).is_in_this_edition()):
             return []
         address = f"{'../' * len(folder.parts)}slides/{name}"
         links = (
             f'<p id="slides-{name}"><a href="{address}.html">Slides</a> · '
-            f'<a href="{address}-handout.html">Handout</a></p>'
+            f'<a href="{address}.html?handout">Handout</a></p>'
         )
         return [nodes.raw("", links, format="html", deck=name, passages=kept)]
 
@@ -82,9 +83,10 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
     for page in app.env.metadata.values():
         for name, plan in page.get("decks", {}).items():
             decks[name] = passages.slides_of(plan, outputs)
-    for name, path in lectures.lecture_files().items():
-        if name not in decks and lectures.is_in_this_edition(path):
-            decks[name] = lectures.slides_of(path, outputs)
+    for name, path in lecture_files().items():
+        lecture = Lecture.read(path)
+        if name not in decks and lecture.is_in_this_edition():
+            decks[name] = lecture.slides(outputs)
     folder = Path(app.outdir, "slides")
     if decks:
         copy_assets(folder)

@@ -1,4 +1,4 @@
-"""Write a lecture's slides as a reveal.js deck and as a handout."""
+"""Write a lecture's slides as a reveal.js deck."""
 
 import shutil
 from html import escape
@@ -17,17 +17,19 @@ FONTS = ["DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique", "DejaVuSansMono"
 PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">{head}
-<link rel="stylesheet" href="slides.css"><script src="slides.js"></script>
-<script defer src="mathjax/tex-chtml-full.js"></script>
-</head>{body}</html>
-"""
-REVEAL_HEAD = """<link rel="stylesheet" href="reveal/dist/reveal.css">
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="reveal/dist/reveal.css">
+<link rel="stylesheet" href="slides.css">
 <script src="reveal/dist/reveal.js"></script>
-<script src="reveal/plugin/notes/notes.js"></script>"""
+<script src="reveal/plugin/notes/notes.js"></script>
+<script src="slides.js"></script>
+<script defer src="mathjax/tex-chtml-full.js"></script>
+</head><body><div class="reveal"><div class="slides">{sections}</div></div></body>
+</html>
+"""
 KEYS = (
     '<span class="keys">→ next · Esc overview · S notes · ? all keys · '
-    '<a href="{name}-handout.html">Handout</a></span>'
+    '<a href="?handout">Handout</a></span>'
 )
 
 
@@ -57,52 +59,38 @@ def _content(slide: Slide) -> str:
     return f'<div class="content{" beside-figure" * bool(figures)}">{soup}</div>'
 
 
-def _sheet(slide: Slide, number: int, keys: str = "") -> str:
+def _sheet(slide: Slide, number: int) -> str:
     sources = [
         f'<a href="{address}" target="_blank">{words}</a>'
         for words, address in slide.sources.items()
     ]
-    footer = keys if number == 1 else " ".join([*sources, f"<span>{number}</span>"])
+    footer = KEYS if number == 1 else " ".join([*sources, f"<span>{number}</span>"])
     return (
         f'<div class="sheet{" opening" * (number == 1)}"><h2>{slide.title}</h2>'
         f"{_content(slide)}<footer>{footer}</footer></div>"
     )
 
 
-def _deck(name: str, slides: list[Slide]) -> str:
+def _sections(slides: list[Slide]) -> str:
     sections, clock = [], 0.0
     for number, slide in enumerate(slides, start=1):
         time = f"<p><b>Minute {clock:g} to {clock + slide.minutes:g}.</b></p>"
         clock += slide.minutes
         sections.append(
             f'<section data-timing="{round(60 * slide.minutes)}">'
-            f"{_sheet(slide, number, KEYS.format(name=escape(name)))}"
+            f"{_sheet(slide, number)}"
             f'<aside class="notes">{time * bool(slide.minutes)}{slide.notes}</aside>'
             "</section>\n"
         )
-    deck = f'<div class="slides">{"".join(sections)}</div>'
-    return f'<body><div class="reveal">{deck}</div></body>'
-
-
-def _handout(slides: list[Slide]) -> str:
-    sheets = "".join(_sheet(slide, k) for k, slide in enumerate(slides, start=1))
-    soup = BeautifulSoup(f'<body class="handout">{sheets}</body>', "html.parser")
-    for answer in soup.select(".answer"):
-        answer.decompose()
-    return str(soup)
+    return "".join(sections)
 
 
 def write_deck(folder: Path, name: str, slides: list[Slide], site: str = "../") -> None:
-    """Write NAME.html and NAME-handout.html, from which the book is at `site`."""
-    title = escape(BeautifulSoup(f"<p>{slides[0].title}</p>", "html.parser").get_text())
-    pages = {
-        f"{name}.html": (REVEAL_HEAD, _deck(name, slides)),
-        f"{name}-handout.html": ("", _handout(slides)),
-    }
-    for file, (head, body) in pages.items():
-        body = body.replace('href="../', f'href="{site}')
-        html = PAGE.format(title=title, head=head, body=body)
-        (folder / file).write_text(html, encoding="utf-8")
+    """Write NAME.html, from which the book is at the address `site`."""
+    title = BeautifulSoup(f"<p>{slides[0].title}</p>", "html.parser").get_text()
+    sections = _sections(slides).replace('href="../', f'href="{site}')
+    html = PAGE.format(title=escape(title), sections=sections)
+    (folder / f"{name}.html").write_text(html, encoding="utf-8")
 
 
 def copy_assets(folder: Path) -> None:

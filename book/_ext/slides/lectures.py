@@ -1,7 +1,9 @@
 """Read a written lecture: a Markdown file in which each heading begins a slide."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 from markdown_it.token import Token
 
@@ -9,7 +11,9 @@ from ..catalogue import ROOT
 from . import links
 from .errors import LectureError
 from .labels import Outputs, is_published
-from .markup import LECTURES, PARSER, Slide, rendered, rendered_line
+from .markup import PARSER, Slide, rendered, rendered_line
+
+LECTURES = ROOT / "book" / "lectures"
 
 
 def lecture_files() -> dict[str, Path]:
@@ -21,61 +25,72 @@ def _begins_a_slide(token: Token) -> bool:
     return token.level == 0 and (is_heading or token.type == "hr")
 
 
-def _sources(path: Path) -> list[tuple[int, str, str]]:
-    """Return each slide's line number, its heading and the Markdown below that."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise LectureError(f"{path.name} has to be saved as UTF-8") from None
-    tokens = PARSER.parse("\n".join(lines))
-    if not tokens or (tokens[0].type, tokens[0].markup) != ("heading_open", "#"):
-        raise LectureError(f"{path.name} has to begin with a title, as in: # Week 4")
-    for token in tokens:
-        if token.markup == "-" and token.type == "heading_open":
-            raise LectureError(
-                f"{path.name}:{token.map[1]}: put a blank line above ---"
-            )
-        if token.type.endswith("fence") and token.info.strip().startswith("{"):
-            _check_closed(token, lines, path)
-    starts = [token.map[0] for token in tokens if _begins_a_slide(token)]
-    found = []
-    for start, stop in pairwise([*starts, len(lines)]):
-        mark, _, heading = lines[start].strip().partition(" ")
-        heading = heading if mark.startswith("#") else ""
-        body = "\n".join(lines[start + 1 : stop])
-        if heading or body.strip():
-            found.append((start + 1, heading, body))
-    return found
-
-
-def _check_closed(block: Token, lines: list[str], path: Path) -> None:
-    """A block that is left open would swallow the slides after it."""
-    start, stop = block.map
+def _is_left_open(block: Token, lines: list[str]) -> bool:
+    """Such a block would swallow the slides after it."""
     inside = block.content.splitlines()
-    swallowed = any(x.startswith(("## ", block.markup + "{")) for x in inside)
-    if swallowed or not lines[stop - 1].strip(" >").startswith(block.markup):
-        raise LectureError(
-            f"{path.name}:{start + 1}: close this block with a line of {block.markup}"
-        )
+    if any(line.startswith(("## ", block.markup + "{")) for line in inside):
+        return True
+    return not lines[block.map[1] - 1].strip(" >").startswith(block.markup)
 
 
-def is_in_this_edition(path: Path) -> bool:
-    """Say whether the contents keep any of the pages that the first slide links to."""
-    opening = PARSER.parseInline(_sources(path)[0][2])[0].children or []
-    addresses = (str(x.attrs["href"]) for x in opening if x.type == "link_open")
-    reading = [page for x in addresses if (page := links.linked_page(x, path))]
-    return not reading or any(map(is_published, reading))
+@dataclass(frozen=True)
+class Lecture:
+    path: Path
+    text: str
 
-
-def slides_of(path: Path, outputs: Outputs) -> list[Slide]:
-    slides = []
-    for line, heading, body in _sources(path):
-        slide = Slide(outputs)
+    @classmethod
+    def read(cls, path: Path) -> Self:
         try:
-            slide.title = rendered_line(heading, slide, path)
-            slide.body = rendered(body, slide, path)
-        except LectureError as error:
-            place = f"{path.relative_to(ROOT).as_posix()}:{line}"
-            raise LectureError(f'{place}, slide "{heading}": {error}') from None
-        slides.append(slide)
-    return slides
+            return cls(path, path.read_text(encoding="utf-8-sig"))
+        except UnicodeDecodeError:
+            raise LectureError(f"{path.name} has to be saved as UTF-8") from None
+
+    def _error(self, line: int, cause: str) -> LectureError:
+        return LectureError(f"{self.path.name}, line {line + 1}: {cause}")
+
+    def _check(self, tokens: list[Token], lines: list[str]) -> None:
+        if not tokens or (tokens[0].type, tokens[0].markup) != ("heading_open", "#"):
+            raise self._error(0, "begin with a title, as in: # Week 4")
+        for token in tokens:
+            if (token.type, token.markup) == ("heading_open", "-"):
+                raise self._error(token.map[1] - 1, "put a blank line above ---")
+            is_block = token.type.endswith("fence") and token.info.strip()[:1] == "{"
+            if is_block and _is_left_open(token, lines):
+                raise self._error(
+                    token.map[0],
+                    f"close this block with a line of {token.markup}. If it holds "
+                    "another block, give it a longer fence than that one's.",
+                )
+
+    def _sources(self) -> list[tuple[int, str, str]]:
+        """Return each slide's first line, its heading and the Markdown below that."""
+        lines, tokens = self.text.split("\n"), PARSER.parse(self.text)
+        self._check(tokens, lines)
+        starts = [token.map[0] for token in tokens if _begins_a_slide(token)]
+        found = []
+        for start, stop in pairwise([*starts, len(lines)]):
+            opening = lines[start].strip()
+            heading = opening.lstrip("#").strip() if opening.startswith("#") else ""
+            body = "\n".join(lines[start + 1 : stop])
+            if heading or body.strip():
+                found.append((start, heading, body))
+        return found
+
+    def is_in_this_edition(self) -> bool:
+        """Say whether the contents keep any page that the first slide links to."""
+        opening = PARSER.parseInline(self._sources()[0][2])[0].children or []
+        hrefs = (str(x.attrs["href"]) for x in opening if x.type == "link_open")
+        reading = [page for x in hrefs if (page := links.linked_page(x, self.path))]
+        return not reading or any(map(is_published, reading))
+
+    def slides(self, outputs: Outputs) -> list[Slide]:
+        slides = []
+        for line, heading, body in self._sources():
+            slide = Slide(outputs)
+            try:
+                slide.title = rendered_line(heading, slide, self.path)
+                slide.body = rendered(body, slide, self.path)
+            except LectureError as error:
+                raise self._error(line, f'on the slide "{heading}", {error}') from None
+            slides.append(slide)
+        return slides

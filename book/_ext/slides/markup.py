@@ -22,14 +22,13 @@ from pygments.lexers import PythonLexer
 from radcore.proof._printing.wrapping import wrapped
 
 from ..boxes import Box, box_of
-from ..catalogue import ROOT, STATEMENTS, Chapter, Result
+from ..catalogue import STATEMENTS, Chapter, Result
 from ..cross_references import for_this_edition
 from ..proofs import derivation
 from ..roots import result_of
 from . import derivations, labels, links, outputs
 from .errors import LectureError
 
-LECTURES = ROOT / "book" / "lectures"
 PROOF_OPTIONS = {"steps", "heading"}
 # A lecture's own blocks, and the options that each takes.
 BLOCKS = {
@@ -97,8 +96,7 @@ def _embedded(src: str, source: Path) -> str:
     """Return an image's bytes as an address, so that a deck needs no other file."""
     path = source.parent / unquote(src)
     if not path.is_file():
-        folder = source.parent.relative_to(ROOT).as_posix()
-        raise LectureError(f"there is no image {src!r}. Put its file in {folder}.")
+        raise LectureError(f"there is no image {src!r}. Put it beside {source.name}.")
     kind = mimetypes.guess_type(path)[0] or ""
     if not kind.startswith("image/"):
         raise LectureError(f"a browser cannot show {src!r}. Save it as PNG or SVG.")
@@ -159,6 +157,10 @@ def _parts(parts: list[tuple[str, str]], code: str, options: dict[str, str]) -> 
     """Return the outputs, or those kinds of output and code that `:show:` lists."""
     if not parts:
         raise LectureError("the cell has no output. `make notebooks` stores outputs.")
+    if "paragraphs" in options:
+        raise LectureError("only a box takes :paragraphs:")
+    if PROOF_OPTIONS & set(options) and "derivation" not in dict(parts):
+        raise LectureError("only a derivation takes :steps: or :heading:")
     wanted = options.get("show", "").replace(",", " ").split() or [x for x, _ in parts]
     parts = [("code", _code(code)), *parts]
     offered = dict.fromkeys(kind for kind, _ in parts)
@@ -225,7 +227,7 @@ def _check(block: Box) -> None:
 
 
 def _block(block: Box, slide: Slide, source: Path) -> str:
-    if source.parent == LECTURES:  # a page of the book may hold any block of MyST's
+    if source not in labels.pages():  # a page may hold any block that MyST has
         _check(block)
     match block.kind:
         case "book":

@@ -12,13 +12,31 @@ function shrinkToFit(content) {
   }
 }
 
+// Every slide in a frame of its own, with all its lines, and with no notes or answers.
+function handout() {
+  const pages = Object.assign(document.createElement("div"), { className: "handout" });
+  for (const sheet of document.querySelectorAll(".reveal .sheet")) {
+    pages.appendChild(document.createElement("div")).append(sheet.cloneNode(true));
+  }
+  pages.querySelectorAll(".answer, .keys").forEach((part) => part.remove());
+  return pages;
+}
+
+function showHandout() {
+  document.body.replaceChildren(handout());
+  const rescale = () => document.body.style.setProperty("--scale", Math.min(1, document.body.clientWidth / 1280));
+  addEventListener("resize", rescale);
+  rescale();
+}
+
 async function present() {
   await MathJax.startup.defaultPageReady();
   document.body.offsetHeight; // a font is requested only once the page is laid out
   await document.fonts.ready;
   document.querySelectorAll(".content").forEach(shrinkToFit);
   document.documentElement.classList.add("fitted");
-  await window.Reveal?.initialize({
+  if (location.search === "?handout") return showHandout();
+  await Reveal.initialize({
     width: 1280,
     height: 720,
     margin: 0,
@@ -26,12 +44,17 @@ async function present() {
     controls: false,
     transition: "none",
     hash: true,
-    hashOneBasedIndex: true,
+    // The speaker's window counts from 0, and would pull the deck back by a slide.
+    hashOneBasedIndex: !location.search.includes("receiver"),
     pdfSeparateFragments: false,
     scrollActivationWidth: null,
     defaultTiming: 1, // shows the speaker's pacing clock; each slide gives its own time
     plugins: [RevealNotes],
   });
+  if (!Reveal.isPrintView()) {
+    addEventListener("beforeprint", () => document.body.append(handout()));
+    addEventListener("afterprint", () => document.querySelector(".handout").remove());
+  }
   // A slider that kept the focus would keep the arrow keys too.
   addEventListener("pointerup", () => document.activeElement.blur());
 }
