@@ -75,7 +75,7 @@ def massart() -> Derivation:
     N = F.size
     return (
         Derivation(F.complexity, "Massart's lemma")
-        .at_most(Inf(any_lambda.lines[-1], lam), any_lambda, "the bound above holds for every λ")
+        .at_most(Inf(any_lambda.lines[-1], lam), any_lambda, "the last bound holds for every λ")
         .equals(sp.sqrt(2 * sp.log(N) * largest_square(F)) / n, rules.best_balance)
     )
 

@@ -140,14 +140,17 @@ def test_a_file_saved_on_windows_gives_the_same_slides(tmp_path):
         Lecture.read(path)
 
 
-def test_part_of_a_proof_starts_from_the_line_before_and_words_wait_for_its_end(tmp_path):
-    deck = written(tmp_path, own(block("{book} l2_ball", ":steps: 3-4") + "\n\nSo far."))
-    assert [x.get_text()[:3] for x in deck.select(".derivation-reason")] == ["(2)", "(3)", "(4)"]
-    assert [x.get_text()[-7:] for x in deck.select(".fragment")] == [
-        "straint",
-        "concave",
-        "So far.",
-    ]
+def test_part_of_a_proof_starts_from_what_is_known_and_words_wait_for_its_end(tmp_path):
+    deck = written(tmp_path, own(block("{book} l2_ball", ":steps: 5") + "\n\nDone."))
+    assert [x.get_text()[:6] for x in deck.select(".derivation-reason")] == ["so far", "(5) cr"]
+    assert [x.get_text()[-5:] for x in deck.select(".fragment")] == ["anish", "Done."]
+
+
+@pytest.mark.parametrize(("step", "relation"), [(1, "="), (2, r"\le"), (4, r"\le")])
+def test_what_is_known_is_an_equality_only_if_every_step_so_far_was(tmp_path, step, relation):
+    # Steps 0 and 3 of this proof are equalities, and steps 1 and 2 are not.
+    deck = written(tmp_path, own(block("{book} l1_ball_expected", f":steps: {step}")))
+    assert rf"\;{relation}\;" in deck.select(".derivation-row")[1].get_text()
 
 
 def test_a_figure_is_scaled_so_that_twelve_points_are_twenty_four_pixels():

@@ -7,10 +7,13 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from radcore.proof import Derivation
+from radcore.proof._printing.wrapping import wrapped
 
 from .errors import LectureError
 
 PARTS = ".derivation, .derivation > div, .derivation-row > div"
+EQUALS, AT_MOST = r"\;=\;", r"\;\le\;"  # as they begin a derivation's lines
+RELATION = re.compile(r" (=|<|>|\\leq?|\\geq?|\\approx) ")
 LONGEST_BESIDE = 60  # letters of TeX in a first line that shares the row of step 0
 
 
@@ -26,37 +29,57 @@ def chosen_range(option: str, text: str, offered: range) -> range:
     return chosen
 
 
+def _sum_up(done: list[Tag]) -> None:
+    """Make the last of these steps say how its line compares with the first line."""
+    if any(AT_MOST in row.get_text() for row in done):
+        opening = done[-1].select_one(".math")
+        opening.string = opening.get_text().replace(EQUALS, AT_MOST, 1)
+    done[-1].select_one(".derivation-reason").string = "so far"
+
+
 def for_a_slide(html: str, steps: str = "", heading: bool = True) -> str:
-    """Return a derivation with only `steps`, such as "3-5", and the line before."""
+    """Return a derivation with only `steps`, such as "3-5", after what comes before."""
     proof = BeautifulSoup(html, "html.parser")
     for part in proof.select(PARTS):
-        part.attrs = {
-            "class": part["class"]
-        }  # a notebook's styles, and the checker's data
-    rows = proof.select(".derivation-row")
-    chosen = chosen_range("steps", steps, range(len(rows) - 1))
-    unwanted: list[Tag] = rows[: chosen.start] + rows[chosen.stop + 1 :]
-    unwanted += proof.select(".derivation-title")
-    if chosen.start or not heading:
+        part.attrs = {"class": part["class"]}  # without a notebook's styles
+    first, *rows = proof.select(".derivation-row")
+    chosen = chosen_range("steps", steps, range(len(rows)))
+    done = rows[: chosen.start]
+    unwanted = [*proof.select(".derivation-title"), *done[:-1], *rows[chosen.stop :]]
+    if done or not heading:
         unwanted += proof.select(".derivation-given")
-    for row in rows[chosen.start + 1 : chosen.stop + 1]:
+    if rows and len(first.get_text()) <= LONGEST_BESIDE and len(first.contents) == 1:
+        first["class"] = [*first["class"], "beside"]
+    if done:
+        _sum_up(done)
+    for row in rows[chosen.start : chosen.stop]:
         row["class"] = [*row["class"], "fragment"]
-    is_short = len(rows[0].get_text()) <= LONGEST_BESIDE
-    if is_short and not chosen.start and not rows[0].select(".derivation-reason"):
-        rows[0]["class"] = [*rows[0]["class"], "beside"]
     for part in unwanted:
         part.decompose()
     return str(proof)
 
 
+def _left_side(formula: str) -> str:
+    """Return what comes before a formula's first relation, outside all brackets."""
+    for relation in RELATION.finditer(formula):
+        left = formula[: relation.start()]
+        if sum(map(left.count, "([{")) == sum(map(left.count, ")]}")):
+            return left
+    return ""
+
+
 def written(lines: list[tuple[str, str]]) -> str:
-    """Return an unchecked proof, from the HTML of each formula and its reason."""
-    rows = (
-        f'<div class="derivation-row"><div class="derivation-line">{formula}</div>'
-        + f'<div class="derivation-reason">{reason}</div>' * bool(reason)
-        + "</div>"
-        for formula, reason in lines
-    )
+    """Return an unchecked proof, from each line's TeX and the HTML of its reason."""
+    (opening, reason), *rest = lines
+    left = _left_side(opening)
+    if left and len(rf"\(\displaystyle {{}}{left}\)") <= LONGEST_BESIDE:
+        lines = [(left, ""), (opening.removeprefix(left), reason), *rest]
+    rows = []
+    for tex, reason in lines:
+        # The empty group keeps the space before a relation that begins the line.
+        line = f'<div class="derivation-line">{wrapped("{}" + tex.strip())}</div>'
+        note = f'<div class="derivation-reason">{reason}</div>' * bool(reason)
+        rows.append(f'<div class="derivation-row">{line}{note}</div>')
     return f'<div class="derivation">{"".join(rows)}</div>'
 
 

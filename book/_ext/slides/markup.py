@@ -199,7 +199,7 @@ def _steps(block: Box, slide: Slide, source: Path) -> str:
             raise LectureError(
                 f"a step is a $formula$ and then its reason, not {line!r}"
             )
-        lines.append((wrapped(parts[1]), rendered_line(parts[2], slide, source)))
+        lines.append((parts[1], rendered_line(parts[2], slide, source)))
     if not lines:
         raise LectureError("{steps} needs a line for each step")
     return derivations.for_a_slide(derivations.written(lines))

@@ -191,7 +191,7 @@ def cross_terms(term: Term, context: StepContext) -> Facts:
         yield use(rademacher_sums.cross_terms(), i=indices[0], k=indices[1])
 
 
-@rewrite_rule("-σ has the same distribution as σ")
+@rewrite_rule("negating σ keeps its distribution")
 @states(
     "Symmetry of the signs",
     r"""
