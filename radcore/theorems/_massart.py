@@ -63,7 +63,7 @@ def soft_maximum() -> Derivation:
         .equals(
             sp.log(N) / (n * lam) + lam * largest_square(F) / (2 * n),
             rules.increasing,
-            "exp is increasing",
+            "take the logarithm; exp is increasing",
         )
     )
 

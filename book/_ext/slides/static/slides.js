@@ -4,6 +4,15 @@ function overflows(box) {
   return box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 }
 
+// Proofs get larger type, unless the slide is then too full or their lines have to wrap.
+function enlargeProofs(content) {
+  const height = () => [...content.querySelectorAll(".derivation")].reduce((sum, x) => sum + x.offsetHeight, 0);
+  const before = height();
+  if (!before) return;
+  content.classList.add("roomy");
+  if (overflows(content) || height() > 1.18 * before) content.classList.remove("roomy");
+}
+
 // The book's own lectures never need this. It keeps the end of a full slide from being lost.
 function shrinkToFit(content) {
   for (let percent = 95; percent >= 20 && overflows(content); percent -= 5) {
@@ -33,6 +42,7 @@ async function present() {
   await MathJax.startup.defaultPageReady();
   document.body.offsetHeight; // a font is requested only once the page is laid out
   await document.fonts.ready;
+  document.querySelectorAll(".content").forEach(enlargeProofs);
   document.querySelectorAll(".content").forEach(shrinkToFit);
   document.documentElement.classList.add("fitted");
   if (location.search === "?handout") return showHandout();
