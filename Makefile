@@ -56,14 +56,15 @@ test-unit: $(READY)
 	$(PARALLEL_PYTEST) --dist loadgroup radcore tests $(addprefix --ignore tests/,course packaging pdf site)
 
 test-proofs: $(READY)
-	$(PARALLEL_PYTEST) --dist loadgroup tests/proof tests/test_playground.py -m 'proofs and not slow'
+	$(PARALLEL_PYTEST) --dist loadgroup tests/proof tests/test_playground.py tests/chapters/test_lectures.py \
+		-m 'proofs and not slow'
 
 test-slow: $(READY)
 	$(PARALLEL_PYTEST) --dist worksteal tests/proof -m slow
 
 # A notebook's cells must stay on one worker, in order.
 test-notebooks: $(READY)
-	$(PARALLEL_PYTEST) --dist loadfile book $(wildcard course/source)
+	$(PARALLEL_PYTEST) --dist loadfile $(NOTEBOOKS) $(wildcard course/source)
 
 test-chapters: $(READY)
 	$(PARALLEL_PYTEST) --dist worksteal tests/chapters -m chapters

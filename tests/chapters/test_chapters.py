@@ -11,6 +11,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 HERE = Path(__file__).parent
@@ -40,8 +42,22 @@ def has_figure(cell):
     return any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
 
 
-def run(notebook):
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": BOOK}}).execute()
+@pytest.fixture(scope="module")
+def run():
+    """Run notebooks in one kernel, so that they share its imports and no variables."""
+    kernel = AsyncKernelManager()
+
+    def run_notebook(notebook):
+        client = NotebookClient(notebook, kernel, timeout=300)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+        try:
+            client.execute(cwd=BOOK)
+        finally:
+            client.kc.stop_channels()
+        del notebook.cells[0]
+
+    yield run_notebook
+    run_sync(kernel.shutdown_kernel)(now=True)
 
 
 @every_chapter
@@ -62,7 +78,7 @@ def test_every_figure_has_a_claim_and_every_edit_turns_a_knob(chapter):
 @pytest.mark.chapters
 @every_chapter
 @pytest.mark.parametrize("which", [0, 1])
-def test_a_reader_who_edits_every_experiment_still_gets_every_figure(chapter, which):
+def test_a_reader_who_edits_every_experiment_still_gets_every_figure(run, chapter, which):
     notebook, tables = read(chapter)
     # No edit can reach a cell that only prints a proof, and nbval has run it.
     notebook.cells = [x for x in notebook.cells if not re.fullmatch(PROOFS_ONLY, x.source)]

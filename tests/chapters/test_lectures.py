@@ -18,7 +18,7 @@ from book._ext.slides.lectures import LECTURES, Lecture
 from book._ext.slides.markup import PARSER
 from radcore import theorems
 
-pytestmark = pytest.mark.chapters
+pytestmark = pytest.mark.proofs
 GUIDE = (ROOT / "book" / "instructors.md").read_text(encoding="utf-8")
 PLANS = GUIDE.split("## If you have")[0].split("\n### ")[1:]
 every_lecture = pytest.mark.parametrize("number", range(12))

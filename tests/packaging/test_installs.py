@@ -98,7 +98,7 @@ def test_the_lowest_allowed_versions_pass_the_tests(checkout, fresh):
     assert " passed" in fresh("python", "-m", "pytest", "-q", *tests, cwd=checkout)
 
 
-def test_binders_files_alone_run_every_notebook(checkout, fresh):
+def test_binders_files_alone_give_every_notebook_its_stored_outputs(checkout, fresh, tmp_path):
     options = ["--no-build", "--no-run", "--user-id", "1000", "--user-name", "jovyan", "."]
     recipe = run(sys.executable, "-m", "repo2docker", *options, cwd=checkout)
     for part in ("python=3.11", "binder/requirements.txt", "binder/postBuild", "binder/start"):
@@ -109,5 +109,10 @@ def test_binders_files_alone_run_every_notebook(checkout, fresh):
     fresh(checkout / "binder" / "postBuild", cwd=checkout)
     installed = fresh("pip", "list").replace("_", "-")
     assert "jupyterlab-myst" in installed and not re.search("jupyter-book|nbgrader", installed)
+    # nbval stays outside that environment, and starts its kernels there.
+    fresh("python", "-m", "ipykernel", "install", "--user", "--name", "binder")
     shutil.rmtree(checkout / "radcore")
-    fresh("jupyter-execute", *checkout.glob("book/*.ipynb"), cwd=checkout / "book")
+    nbval = ["--nbval", "--nbval-kernel-name=binder", "--nbval-sanitize-with=tests/nbval.cfg"]
+    shown = fresh(sys.executable, "-m", "pytest", "-o", "addopts=", *nbval, "book", cwd=checkout)
+    chapters = {path.name for path in ROOT.glob("book/*.ipynb")}
+    assert set(re.findall(r"(?m)^book/(\w+\.ipynb) \.", shown)) == chapters

@@ -93,8 +93,11 @@ def depends(term: sp.Expr, *variables: sp.Expr) -> bool:
 
 def parts(*terms: sp.Expr) -> Iterator[sp.Expr]:
     """Yield every part of the terms, those in the ranges of their variables included."""
-    for term in terms:
+    waiting = list(reversed(terms))
+    while waiting:
+        term = waiting.pop()
         yield term
+        inside = term.domain.parameters() if isinstance(term, Variable) else term.args
         if ranges_over(term, Hull):
-            yield from parts(term.domain.member, term.domain.value)
-        yield from parts(*(term.domain.parameters() if isinstance(term, Variable) else term.args))
+            inside = (term.domain.member, term.domain.value, *inside)
+        waiting.extend(reversed(inside))
