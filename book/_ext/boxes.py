@@ -22,7 +22,7 @@ class Box:
 
 def box_of(token: Token, source: str = "") -> Box | None:
     """Return the box that a token of Markdown is, if it is one."""
-    opening = re.fullmatch(r"\{([\w:-]+)\} *(.*)", token.info.strip())
+    opening = re.fullmatch(r"\{([\w:-]+)\}\s*(.*)", token.info.strip())
     if opening is None:
         return None
     _, options, body = re.split(r"\A((?::[\w-]+:.*\n)*)", token.content)

@@ -15,7 +15,7 @@ from book._ext.slides import labels, passages
 from book._ext.slides.decks import write_deck
 from book._ext.slides.errors import LectureError
 from book._ext.slides.lectures import LECTURES, Lecture
-from book._ext.slides.markup import PARSER
+from book._ext.slides.parser import PARSER
 from radcore import theorems
 
 pytestmark = pytest.mark.proofs
@@ -114,7 +114,13 @@ def test_the_guides_example_makes_the_slides_that_it_says(tmp_path):
         ),
         ("```{notes} 1 min\nLeft open.\n\n## Two\n\n" + block("{book} l2_ball"), "close this"),
         ("```{notes} 1 min\nLeft open.", "close this"),
-        ("Words\n---\nMore", "blank line"),
+        ("```python\nx = 1\n\n## Two", "close this block"),
+        ("<!--\n\n## Two", "close this comment"),
+        ("::: notes\nPrivate\n:::", "in braces"),
+        ("| a |\n|---|\n| $\\|x\\|_2$ |", "Vert"),
+        ("![A plot](a plot.png)", "write an image"),
+        (block("{derivation}"), "whose value is a Derivation"),
+        (block("{book} products-and-squares"), "nothing with the label"),  # the guide quotes it
         ("![A plot](absent.png)", "no image 'absent.png'"),
         ("[a lemma](../l2_ball.ipynb#no-such-lemma)", "no box or heading"),
         ("[a chapter](l2_ball.ipynb)", "leads to no page"),
@@ -128,6 +134,43 @@ def test_a_mistake_stops_the_build_and_names_its_place(text, cause):
 def test_a_slide_can_be_commented_out_or_begun_by_a_rule():
     slides = own(f"<!--\n## Dropped\n\n{block('{book} absent')}\n-->\n\n---\n\nUntitled\n\n## Last")
     assert [slide.title for slide in slides] == ["Ours", "One", "", "Last"]
+
+
+def test_a_formula_reaches_mathjax_as_it_was_written():
+    tex = "a_1 + a_2 + a_3 + a_4 % why\n\\over b_1 + b_2 + b_3 + b_4"
+    _, slide, following = own(f"$$\n{tex}\n$$.\n\n## Two\n\n$$c$$")
+    assert tex in slide.body and following.title == "Two"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Early\n. . .\nLate",
+        "- Early\n  . . .\n  Late",
+        block("{prf:lemma}", "Early", ". . .", "Late"),
+        block("{answer}", "Early") + "\n\nLate",
+        "````{prf:proof}\n" + block("{steps}", "$a$", "$= b$ Early") + "\n\nLate\n````",
+        "Early\n\n. . .\n\n" + block("{book} dimension/gaps-and-bounds", ":show: figure"),
+    ],
+)
+def test_what_comes_later_in_the_file_waits_for_a_key(tmp_path, text):
+    slide = written(tmp_path, own(text)).select(".content")[1]
+
+    def turn(part):
+        fragment = part.css.closest(".fragment")
+        return int(fragment["data-fragment-index"]) if fragment else -1
+
+    early, late = (slide.find(string=re.compile(words)) for words in ("Early", "Late"))
+    assert turn(early.parent) < turn(late.parent if late else slide.img)
+    assert ". . ." not in slide.get_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "is_shown"),
+    [("", True), (":heading: no", False), (":steps: 4", False), (":steps: 4\n:heading: yes", True)],
+)
+def test_a_proofs_conditions_come_with_its_first_step_or_on_request(options, is_shown):
+    assert ("derivation-given" in own(block("{book} l2_ball", options))[1].body) == is_shown
 
 
 def test_a_file_saved_on_windows_gives_the_same_slides(tmp_path):

@@ -34,17 +34,14 @@ KEYS = (
 
 
 def _with_pauses(content: Tag, soup: BeautifulSoup) -> None:
-    """Hold back what follows a pause or a proof until a key is pressed."""
+    """Hold back what follows a pause, a proof or an answer until a key is pressed."""
     later = None
-    for block in list(content.children):
-        if not isinstance(block, Tag):
-            continue
+    for block in content.find_all(recursive=False):
         is_pause = block.name == "p" and block.get_text().strip() == PAUSE
-        is_proof = "derivation" in block.get_attribute_list("class")
         if later is not None and not is_pause:
             content.append(later)
             later.append(block)
-        if is_pause or is_proof:
+        if is_pause or block.css.match(".fragment, :has(.fragment)"):
             later = soup.new_tag("div", attrs={"class": "fragment"})
         if is_pause:
             block.decompose()
@@ -53,9 +50,15 @@ def _with_pauses(content: Tag, soup: BeautifulSoup) -> None:
 def _content(slide: Slide) -> str:
     soup = BeautifulSoup(f'<div class="words">{slide.body}</div>', "html.parser")
     figures = soup.select(".words > .figure.tall")
-    for figure in reversed(figures):
+    for container in reversed(soup.select(".words, .box, li")):
+        _with_pauses(container, soup)
+    for place, fragment in enumerate(soup.select(".fragment")):
+        fragment["data-fragment-index"] = str(place)
+    for figure in reversed(figures):  # it moves to the left, and keeps its turn
+        if turn := figure.parent.get("data-fragment-index"):
+            figure["class"] = [*figure["class"], "fragment"]
+            figure["data-fragment-index"] = turn
         soup.insert(0, figure)
-    _with_pauses(soup.select_one(".words"), soup)
     return f'<div class="content{" beside-figure" * bool(figures)}">{soup}</div>'
 
 

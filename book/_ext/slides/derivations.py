@@ -7,9 +7,9 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from radcore.proof import Derivation
-from radcore.proof._printing.wrapping import wrapped
 
 from .errors import LectureError
+from .parser import inline_formula
 
 PARTS = ".derivation, .derivation > div, .derivation-row > div"
 EQUALS, AT_MOST = r"\;=\;", r"\;\le\;"  # as they begin a derivation's lines
@@ -37,8 +37,11 @@ def _sum_up(done: list[Tag]) -> None:
     done[-1].select_one(".derivation-reason").string = "so far"
 
 
-def for_a_slide(html: str, steps: str = "", heading: bool = True) -> str:
-    """Return a derivation with only `steps`, such as "3-5", after what comes before."""
+def for_a_slide(html: str, steps: str = "", heading: str = "") -> str:
+    """Return a derivation with only `steps`, such as "3-5", after what comes before.
+
+    `heading` is "yes" or "no". By default the conditions are shown only with step 0.
+    """
     proof = BeautifulSoup(html, "html.parser")
     for part in proof.select(PARTS):
         part.attrs = {"class": part["class"]}  # without a notebook's styles
@@ -46,7 +49,7 @@ def for_a_slide(html: str, steps: str = "", heading: bool = True) -> str:
     chosen = chosen_range("steps", steps, range(len(rows)))
     done = rows[: chosen.start]
     unwanted = [*proof.select(".derivation-title"), *done[:-1], *rows[chosen.stop :]]
-    if done or not heading:
+    if heading == "no" or (done and not heading):
         unwanted += proof.select(".derivation-given")
     if rows and len(first.get_text()) <= LONGEST_BESIDE and len(first.contents) == 1:
         first["class"] = [*first["class"], "beside"]
@@ -72,12 +75,13 @@ def written(lines: list[tuple[str, str]]) -> str:
     """Return an unchecked proof, from each line's TeX and the HTML of its reason."""
     (opening, reason), *rest = lines
     left = _left_side(opening)
-    if left and len(rf"\(\displaystyle {{}}{left}\)") <= LONGEST_BESIDE:
+    if left and len(rf"\(\displaystyle {{}}{left} \)") <= LONGEST_BESIDE:
         lines = [(left, ""), (opening.removeprefix(left), reason), *rest]
     rows = []
     for tex, reason in lines:
         # The empty group keeps the space before a relation that begins the line.
-        line = f'<div class="derivation-line">{wrapped("{}" + tex.strip())}</div>'
+        formula = inline_formula(r"\displaystyle {}" + tex.strip())
+        line = f'<div class="derivation-line">{formula}</div>'
         note = f'<div class="derivation-reason">{reason}</div>' * bool(reason)
         rows.append(f'<div class="derivation-row">{line}{note}</div>')
     return f'<div class="derivation">{"".join(rows)}</div>'
@@ -87,7 +91,7 @@ def checked(code: str) -> str:
     """Run Python whose last line is a derivation, and return its HTML."""
     names: dict[str, Any] = {}
     try:
-        *statements, last = ast.parse(code).body
+        *statements, last = ast.parse(code or "None").body
         exec(compile(ast.Module(statements, []), "<derivation>", "exec"), names)
         is_value = isinstance(last, ast.Expr)
         proof = eval(ast.unparse(last), names) if is_value else None

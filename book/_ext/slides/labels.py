@@ -18,6 +18,7 @@ from ..solutions import is_solution
 from .errors import LectureError
 
 HEADING = re.compile(r"(?m)^#{1,3} (.*)")
+QUOTED_MARKDOWN = re.compile(r"(?ms)^````markdown$.*?^````$")  # as in an example
 # Given a notebook's path, return it with the outputs that the slides should show.
 Outputs = Callable[[Path], NotebookNode]
 
@@ -43,12 +44,13 @@ def is_published(page: Chapter) -> bool:
 
 @cache
 def boxes() -> dict[str, Result]:
-    return {
-        box.label: box
-        for page in pages().values()
-        for box in [*boxes_of(page), *boxes_of(page, EXERCISE)]
-        if box.label
-    }
+    found = {}
+    for page in pages().values():
+        quoted = "".join(QUOTED_MARKDOWN.findall(page.prose))
+        for box in [*boxes_of(page), *boxes_of(page, EXERCISE)]:
+            if box.label and f":label: {box.label}\n" not in quoted:
+                found[box.label] = box
+    return found
 
 
 @cache

@@ -11,7 +11,8 @@ from ..catalogue import ROOT
 from . import links
 from .errors import LectureError
 from .labels import Outputs, is_published
-from .markup import PARSER, Slide, rendered, rendered_line
+from .markup import Slide, rendered, rendered_line
+from .parser import PARSER, mistakes
 
 LECTURES = ROOT / "book" / "lectures"
 
@@ -23,14 +24,6 @@ def lecture_files() -> dict[str, Path]:
 def _begins_a_slide(token: Token) -> bool:
     is_heading = token.type == "heading_open" and token.markup in ("#", "##")
     return token.level == 0 and (is_heading or token.type == "hr")
-
-
-def _is_left_open(block: Token, lines: list[str]) -> bool:
-    """Such a block would swallow the slides after it."""
-    inside = block.content.splitlines()
-    if any(line.startswith(("## ", block.markup + "{")) for line in inside):
-        return True
-    return not lines[block.map[1] - 1].strip(" >").startswith(block.markup)
 
 
 @dataclass(frozen=True)
@@ -49,18 +42,10 @@ class Lecture:
         return LectureError(f"{self.path.name}, line {line + 1}: {cause}")
 
     def _check(self, tokens: list[Token], lines: list[str]) -> None:
-        if not tokens or (tokens[0].type, tokens[0].markup) != ("heading_open", "#"):
+        if not (tokens and tokens[0].markup == "#" and tokens[1].content):
             raise self._error(0, "begin with a title, as in: # Week 4")
-        for token in tokens:
-            if (token.type, token.markup) == ("heading_open", "-"):
-                raise self._error(token.map[1] - 1, "put a blank line above ---")
-            is_block = token.type.endswith("fence") and token.info.strip()[:1] == "{"
-            if is_block and _is_left_open(token, lines):
-                raise self._error(
-                    token.map[0],
-                    f"close this block with a line of {token.markup}. If it holds "
-                    "another block, give it a longer fence than that one's.",
-                )
+        if mistake := next(mistakes(tokens, lines), None):
+            raise self._error(*mistake)
 
     def _sources(self) -> list[tuple[int, str, str]]:
         """Return each slide's first line, its heading and the Markdown below that."""

@@ -10,16 +10,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.colon_fence import colon_fence_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
-
-from radcore.proof._printing.wrapping import wrapped
 
 from ..boxes import Box, box_of
 from ..catalogue import STATEMENTS, Chapter, Result
@@ -28,6 +22,7 @@ from ..proofs import derivation
 from ..roots import result_of
 from . import derivations, labels, links, outputs
 from .errors import LectureError
+from .parser import PARSER
 
 PROOF_OPTIONS = {"steps", "heading"}
 # A lecture's own blocks, and the options that each takes.
@@ -58,17 +53,6 @@ class Slide:
             self.sources.setdefault(words, address)
 
 
-def _inline_formula(_: Any, tokens: list[Token], k: int, *settings: Any) -> str:
-    return wrapped(" ".join(tokens[k].content.split()), r"\textstyle")
-
-
-def _displayed_formula(_: Any, tokens: list[Token], k: int, *settings: Any) -> str:
-    tex = " ".join(tokens[k].content.split())
-    is_broken = r"\\" in tex or tokens[k].type == "amsmath"
-    html = rf"\[{escape(tex)}\]" if is_broken else wrapped(tex)
-    return f'<span class="formula">{html}</span>'
-
-
 def _code(text: str) -> str:
     return highlight(text, PythonLexer(), HtmlFormatter(noclasses=True))
 
@@ -82,12 +66,6 @@ def _fence(_: Any, tokens: list[Token], k: int, options: Any, env: Any) -> str:
     return f"<pre>{escape(token.content)}</pre>"
 
 
-PARSER = MarkdownIt("commonmark", {"typographer": True})
-PARSER.enable(["table", "smartquotes"]).use(colon_fence_plugin).use(amsmath_plugin)
-PARSER.use(dollarmath_plugin, double_inline=True)
-PARSER.add_render_rule("math_inline", _inline_formula)
-for _kind in ("math_block", "math_block_label", "math_inline_double", "amsmath"):
-    PARSER.add_render_rule(_kind, _displayed_formula)
 for _kind in ("fence", "colon_fence"):
     PARSER.add_render_rule(_kind, _fence)
 
@@ -98,7 +76,7 @@ def _embedded(src: str, source: Path) -> str:
     if not path.is_file():
         raise LectureError(f"there is no image {src!r}. Put it beside {source.name}.")
     kind = mimetypes.guess_type(path)[0] or ""
-    if not kind.startswith("image/"):
+    if kind.removeprefix("image/") not in ("png", "jpeg", "gif", "webp", "svg+xml"):
         raise LectureError(f"a browser cannot show {src!r}. Save it as PNG or SVG.")
     return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
 
@@ -106,6 +84,9 @@ def _embedded(src: str, source: Path) -> str:
 def rendered(text: str, slide: Slide, source: Path) -> str:
     """Render Markdown from the file `source`. Its notes and sources go on `slide`."""
     env = {"slide": slide, "source": source}
+    text = re.sub(
+        r"(?m)^[ \t]*\. \. \.[ \t]*$", "\n\\g<0>\n", text
+    )  # a paragraph of its own
     html = BeautifulSoup(
         PARSER.render(for_this_edition(text, source), env), "html.parser"
     )
@@ -148,9 +129,9 @@ def numbered_box(box: Result, slide: Slide, paragraphs: str = "") -> str:
 
 
 def _proof(html: str, options: dict[str, str]) -> str:
-    if (heading := options.get("heading", "yes")) not in ("yes", "no"):
+    if (heading := options.get("heading", "")) not in ("", "yes", "no"):
         raise LectureError(f":heading: is yes or no, not {heading!r}")
-    return derivations.for_a_slide(html, options.get("steps", ""), heading == "yes")
+    return derivations.for_a_slide(html, options.get("steps", ""), heading)
 
 
 def _parts(parts: list[tuple[str, str]], code: str, options: dict[str, str]) -> str:
@@ -175,7 +156,10 @@ def _parts(parts: list[tuple[str, str]], code: str, options: dict[str, str]) -> 
 
 def _from_the_book(block: Box, slide: Slide) -> str:
     if block.body:
-        raise LectureError("{book} takes one label. Put your own words outside it.")
+        raise LectureError(
+            "{book} takes a label, and options on the very next lines. "
+            "Put your own words outside it."
+        )
     match labels.find(block.title, slide.outputs):
         case Result() as box:
             if set(block.options) - {"paragraphs"}:

@@ -16,7 +16,8 @@ from ..catalogue import EXERCISE, Chapter, boxes_of
 from . import derivations, labels, outputs
 from .errors import LectureError
 from .labels import Cell, Outputs
-from .markup import PARSER, Slide, numbered_box, rendered, rendered_line
+from .markup import Slide, numbered_box, rendered, rendered_line
+from .parser import PARSER
 
 STEPS_ON_A_SLIDE = 5
 

@@ -27,7 +27,7 @@ function handout() {
   for (const sheet of document.querySelectorAll(".reveal .sheet")) {
     pages.appendChild(document.createElement("div")).append(sheet.cloneNode(true));
   }
-  pages.querySelectorAll(".answer, .keys").forEach((part) => part.remove());
+  pages.querySelectorAll(".answer, .keys, aside").forEach((part) => part.remove());
   return pages;
 }
 
