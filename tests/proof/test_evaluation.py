@@ -36,6 +36,7 @@ EVALUATED = """
 
 
 @pytest.mark.parametrize("name", EVALUATED)
+@pytest.mark.proofs
 def test_every_step_holds_numerically(name):
     proof = getattr(theorems, name)()
     lines = proof.evaluate(Z, radius=1.5, functions=F, values=VALUES)
@@ -86,6 +87,7 @@ DEVIATION = math.sqrt(math.log(1 / 0.05) / 200)
         ("sharp_excess_risk", 2 * DEVIATION),
     ],
 )
+@pytest.mark.proofs
 def test_the_closed_form_in_a_last_line_is_the_one_in_the_chapter(name, plotted):
     numbers = {
         "n": 100,

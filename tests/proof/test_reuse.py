@@ -27,6 +27,7 @@ from radcore.proof import (
 )  # fmt: skip
 from radcore.proof.symbols import B, C, delta, i, n, u, v, z, z_i
 
+pytestmark = pytest.mark.proofs
 LENGTHS = sp.sqrt(Sum(Norm(z_i, 2) ** 2, i))
 
 
