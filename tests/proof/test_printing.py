@@ -199,6 +199,7 @@ def close(number):
 
 
 @pytest.mark.parametrize("show", [text, lambda term: visible(latex(term))], ids=["text", "latex"])
+@pytest.mark.proofs
 def test_terms_that_print_alike_have_one_value(show):
     seen = {}
     for term, number in samples().items():
@@ -206,6 +207,7 @@ def test_terms_that_print_alike_have_one_value(show):
 
 
 @pytest.mark.parametrize(("show", "read"), [(text, read_text), (latex, read_latex)])
+@pytest.mark.proofs
 def test_a_printed_line_reads_back_with_the_same_value(show, read):
     for term, number in samples().items():
         line = show(term)
@@ -216,6 +218,7 @@ def test_a_printed_line_reads_back_with_the_same_value(show, read):
         assert found == close(number), line
 
 
+@pytest.mark.proofs
 def test_printing_asks_nothing_about_the_value_of_a_number(monkeypatch):
     tower = sp.S.One
     for _ in range(5):

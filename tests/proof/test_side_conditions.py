@@ -146,6 +146,7 @@ def step(start, relation, line, rule):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.proofs
 def test_a_step_passes_only_with_its_condition(case):
     start, relation, rule, right, wrong = CASES[case]
     assert step(start, relation, right, rule).lines[-1] == right
