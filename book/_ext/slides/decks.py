@@ -7,9 +7,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
-from .markup import Slide
+from .markup import PAUSE, Slide
 
-PAUSE = ". . ."
 REVEAL = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js"]
 MATHJAX = ["tex-chtml-full.js", "output/chtml/fonts/woff-v2"]
 # The figures' own typeface. With the reader's fonts, a slide that fits here might not.
@@ -37,7 +36,7 @@ def _with_pauses(content: Tag, soup: BeautifulSoup) -> None:
     """Hold back what follows a pause, a proof or an answer until a key is pressed."""
     later = None
     for block in content.find_all(recursive=False):
-        is_pause = block.name == "p" and block.get_text().strip() == PAUSE
+        is_pause = block.name == "p" and PAUSE.fullmatch(block.get_text())
         if later is not None and not is_pause:
             content.append(later)
             later.append(block)

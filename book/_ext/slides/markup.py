@@ -24,6 +24,7 @@ from . import derivations, labels, links, outputs
 from .errors import LectureError
 from .parser import PARSER
 
+PAUSE = re.compile(r"(?m)^[ \t]*\. \. \.[ \t]*$")
 PROOF_OPTIONS = {"steps", "heading"}
 # A lecture's own blocks, and the options that each takes.
 BLOCKS = {
@@ -84,12 +85,9 @@ def _embedded(src: str, source: Path) -> str:
 def rendered(text: str, slide: Slide, source: Path) -> str:
     """Render Markdown from the file `source`. Its notes and sources go on `slide`."""
     env = {"slide": slide, "source": source}
-    text = re.sub(
-        r"(?m)^[ \t]*\. \. \.[ \t]*$", "\n\\g<0>\n", text
-    )  # a paragraph of its own
-    html = BeautifulSoup(
-        PARSER.render(for_this_edition(text, source), env), "html.parser"
-    )
+    text = PAUSE.sub("\n\\g<0>\n", text)  # makes each a paragraph of its own
+    text = for_this_edition(text, source)
+    html = BeautifulSoup(PARSER.render(text, env), "html.parser")
     for link in html.select("a[href]:not([target])"):
         if address := links.resolved(str(link["href"]), source):
             link["href"], link["target"] = address, "_blank"
