@@ -1,7 +1,7 @@
 """Execute the chapters side by side, while Sphinx reads them one at a time.
 
-Nothing is kept between builds, so no output can be stale. Only `make page` shows stored
-outputs, for every page but its own.
+Nothing is kept between builds, so no output can be stale. Only previews show stored
+outputs: `make lecture`, and `make page` for every page but its own.
 """
 
 import os
