@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from radcore.proof import rules
-from radcore.proof._kernel import algebra, ranges, signs
+from radcore.proof._kernel import algebra, inference, ranges, signs
 from radcore.proof._steps import checking
 from radcore.proof.symbols import u
 from tests.proof import fuzzing
@@ -34,7 +34,7 @@ def test_the_second_opinion_is_not_asked():
 
 
 def forget():
-    for module in (algebra, ranges, signs):
+    for module in (algebra, inference, ranges, signs):
         for function in vars(module).values():
             if hasattr(function, "cache_clear") and function.__module__ == module.__name__:
                 function.cache_clear()

@@ -32,18 +32,28 @@ MAX_PRODUCTS, MAX_EXPONENT = 4_000, 2_000
 _COMPOUND = ("add", "multiply", "number")  # atoms only while their exponent is below 1
 
 
+def _plain(number: Fraction | int) -> Fraction | int:
+    """Return a whole number as an int, with which arithmetic is many times faster."""
+    return number.numerator if number.denominator == 1 else number
+
+
 def plus(*parts: Polynomial) -> Polynomial:
     total: Polynomial = {}
     for part in parts:
-        for monomial, coefficient in part.items():
-            total[monomial] = total.get(monomial, 0) + coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+        for monomial, c in part.items():
+            total[monomial] = total[monomial] + c if monomial in total else c
+    return {monomial: _plain(c) for monomial, c in total.items() if c}
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
     require(len(left) * len(right) <= MAX_PRODUCTS, "it is too large to expand")
-    pairs = ((_merged(a, b), c * d) for a, c in left.items() for b, d in right.items())
-    return plus(*({m: c * d for m, d in product.items()} for product, c in pairs))
+    total: Polynomial = {}
+    for first, a in left.items():
+        for second, b in right.items():
+            for monomial, c in _merged(first, second).items():
+                product = a * b if c == 1 else a * b * c
+                total[monomial] = total[monomial] + product if monomial in total else product
+    return {monomial: _plain(c) for monomial, c in total.items() if c}
 
 
 def atom(base: Term, exponent: Any = 1) -> Polynomial:
@@ -62,10 +72,10 @@ def _merged(left: Monomial, right: Monomial) -> Polynomial:
             whole = floor(exponent)
             expanded += [_whole_power(expand(base), whole)] if whole else []
         elif base.op == "root" and base.args[1] is ONE and exponent >= 2:
-            whole = 2 * floor(exponent / 2)
+            whole = 2 * (exponent // 2)
             expanded.append(_whole_power(expand(base.args[0]), whole))
         elif ranges.declared(base) is SIGNS:
-            whole = 2 * floor(exponent / 2)
+            whole = 2 * (exponent // 2)
         exponents[base] = exponent - whole
     return reduce(times, expanded, {frozenset(pair for pair in exponents.items() if pair[1]): 1})
 
@@ -79,17 +89,25 @@ def _whole_power(base: Polynomial, exponent: int) -> Polynomial:
 
 
 def in_order(polynomial: Polynomial) -> list[Monomial]:
-    return sorted(polynomial, key=lambda m: sorted((base.key, exponent) for base, exponent in m))
+    return sorted(polynomial, key=_sort_key)
+
+
+@cache
+def _sort_key(monomial: Monomial) -> list[tuple[int, Any]]:
+    return sorted((base.key, exponent) for base, exponent in monomial)
+
+
+@cache
+def _as_product(coefficient: Term, monomial: Monomial) -> Term:
+    factors = [coefficient] if coefficient is not ONE or not monomial else []
+    for base, exponent in sorted(monomial, key=lambda pair: pair[0].key):
+        whole = base if exponent == 1 else base ** int(exponent)
+        factors.append(make("root", base, exponent) if exponent % 1 else whole)
+    return factors[0] if len(factors) == 1 else make("multiply", *factors)
 
 
 def as_sum(polynomial: Polynomial) -> Term:
-    summands = []
-    for monomial in in_order(polynomial):
-        factors = [as_term(polynomial[monomial])] * (polynomial[monomial] != 1 or not monomial)
-        for base, exponent in sorted(monomial, key=lambda pair: pair[0].key):
-            whole = base if exponent == 1 else base ** int(exponent)
-            factors.append(make("root", base, exponent) if exponent % 1 else whole)
-        summands.append(factors[0] if len(factors) == 1 else make("multiply", *factors))
+    summands = [_as_product(as_term(polynomial[m]), m) for m in in_order(polynomial)]
     return make("add", *summands) if len(summands) > 1 else summands[0] if summands else ZERO
 
 
@@ -225,6 +243,7 @@ def cleared(polynomial: Polynomial) -> Polynomial:
     return polynomial
 
 
+@cache
 def same(left: Term, right: Term) -> bool:
     """Say whether two well-formed terms are equal for all values. Undecided counts as no."""
     if left is right:
@@ -238,6 +257,7 @@ def same(left: Term, right: Term) -> bool:
     return canonical(left) is canonical(right)
 
 
+@cache
 def evident(claim: Term) -> bool:
     if claim.op == "<=":
         return signs.nonnegative(claim.args[1] - claim.args[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import InitVar, dataclass
+from functools import cache
 
 from radcore.proof._kernel.algebra import evident, same
 from radcore.proof._kernel.ranges import conditions, range_of, shape
@@ -44,18 +45,23 @@ class Theorem:
         require(seal is _SEAL, "only a rule of inference can make a theorem")
 
 
+@cache
 def _check(statement: Term) -> None:
     require(range_of(statement) is STATEMENTS, "a statement is needed")
     require(all(isinstance(x.value, str) for x in statement.free), "a bound variable has escaped")
 
 
 def _conclude(claim: Term, *premises: Theorem, assuming: Iterable[Term] | None = None) -> Theorem:
-    require(all(type(premise) is Theorem for premise in premises), "a theorem is needed")
-    inherited = frozenset().union(*(premise.assumptions for premise in premises))
+    inherited: frozenset[Term] = frozenset()
+    basis: frozenset[Postulate] = frozenset()
+    for premise in premises:
+        require(type(premise) is Theorem, "a theorem is needed")
+        inherited |= premise.assumptions
+        basis |= premise.basis
     assumptions = inherited if assuming is None else frozenset(assuming)
     for statement in (claim, *(assumptions - inherited)):
         _check(statement)
-    return Theorem(claim, assumptions, frozenset().union(*(x.basis for x in premises)), _SEAL)
+    return Theorem(claim, assumptions, basis, _SEAL)
 
 
 def _parts(theorem: Theorem, *ops: str) -> tuple[Term, ...]:

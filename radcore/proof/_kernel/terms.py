@@ -27,13 +27,20 @@ class Term:
 
     def __init__(self, op: str, args: tuple["Term", ...], value: Any) -> None:
         self.op, self.args, self.value = op, args, value
-        free: frozenset[Term] = frozenset().union(*(arg.free for arg in args))
+        free: frozenset[Term] = frozenset()
+        height, keys = 0, []
+        for arg in args:
+            # Most terms can share an argument's set, which saves much memory.
+            if not arg.free <= free:
+                free = arg.free if free <= arg.free else free | arg.free
+            height = max(height, arg.height)
+            keys.append(arg.key)
         if op == "lambda":
             free -= {args[0]}
         self.free: frozenset[Term] = free | {self} if op == "variable" else free
-        self.height: int = max((arg.height for arg in args), default=0) + (op == "lambda")
+        self.height: int = height + (op == "lambda")
         # The same on every machine, so that sorting by it gives the same proofs and messages.
-        self.key: int = crc32(f"{op}{value}{[arg.key for arg in args]}".encode())
+        self.key: int = crc32(f"{op}{value}{keys}".encode())
 
     def __add__(self, other: Any) -> "Term":
         return make("add", self, other)
@@ -44,7 +51,7 @@ class Term:
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> "Term":
-        return make("multiply", -1, self)
+        return make("multiply", _MINUS_ONE, self)
 
     def __sub__(self, other: Any) -> "Term":
         return self + -other
@@ -81,7 +88,7 @@ _intern, _TOO_LARGE = cache(Term), 10**2000
 def as_term(item: Any) -> Term:
     if isinstance(item, Term):
         return item
-    require(isinstance(item, int | Fraction), "a number must be exact")
+    require(isinstance(item, (int, Fraction)), "a number must be exact")
     return _number(item.numerator, item.denominator)
 
 
@@ -92,14 +99,19 @@ def _number(numerator: int, denominator: int) -> Term:
 
 
 def make(op: str, *args: Any, value: Any = None) -> Term:
-    require(op not in ("lambda", "number"), "use function() or as_term()")
-    return _intern(op, tuple(map(as_term, args)), value)
+    if op in ("lambda", "number"):
+        raise Refusal("use function() or as_term()")
+    for arg in args:
+        if type(arg) is not Term:
+            return _intern(op, tuple(map(as_term, args)), value)
+    return _intern(op, args, value)
 
 
 def variable(name: str, within: Term) -> Term:
     return make("variable", within, value=name)
 
 
+@cache
 def fresh(within: Term, *avoid: Term) -> Term:
     taken = {free.value for term in avoid for free in term.free}
     return variable(next(f"_{k}" for k in count() if f"_{k}" not in taken), within)
@@ -162,7 +174,7 @@ def interval(low: Any = None, high: Any = None, kind: str = "closed") -> Term:
     return make("interval", *(NO_END if end is None else end for end in (low, high)), value=kind)
 
 
-ZERO, ONE, NO_END = as_term(0), as_term(1), make("no end")
+ZERO, ONE, _MINUS_ONE, NO_END = as_term(0), as_term(1), as_term(-1), make("no end")
 REALS, SIGNS, STATEMENTS = interval(), make("signs"), make("statements")
 # Kinds of range. A supremum needs a bounded range, and a mean needs one with a distribution.
 RANGES, BOUNDED, RANDOM = (make("ranges", value=level) for level in range(3))

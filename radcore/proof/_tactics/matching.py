@@ -118,8 +118,9 @@ def _is_metavariable(term: Term) -> bool:
     return term.op == "variable" and str(term.value).startswith("?")
 
 
-def _metavariables(term: Term) -> list[Term]:
-    return sorted(filter(_is_metavariable, term.free), key=lambda x: x.value)
+@cache
+def _metavariables(term: Term) -> tuple[Term, ...]:
+    return tuple(sorted(filter(_is_metavariable, term.free), key=lambda x: x.value))
 
 
 def _substituted(pattern: Term, guess: Substitution) -> Term:

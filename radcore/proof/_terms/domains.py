@@ -126,9 +126,10 @@ CLASSES = (Functions, Hull, Networks)
 class Variable(sp.Symbol):
     """A symbol with a range. Mark it `fitted` if its value may depend on the sample."""
 
-    __slots__ = ("domain", "fitted")
+    __slots__ = ("domain", "fitted", "_domain_as_text")
     domain: Any
     fitted: bool
+    _domain_as_text: str
 
     def __new__(cls, name: str, domain: Domain, fitted: bool = False) -> Self:
         facts = {"real": True} if isinstance(domain, Numbers | Sign | Random) else {}
@@ -136,13 +137,14 @@ class Variable(sp.Symbol):
             facts = {"positive": True}
         variable = sp.Symbol.__xnew__(cls, name, **facts)
         variable.domain, variable.fitted = domain, fitted
+        variable._domain_as_text = _structure(domain)  # every comparison needs it
         return variable
 
     def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         return (self.name, self.domain, self.fitted), {}
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return (*super()._hashable_content(), _structure(self.domain), self.fitted)
+        return (*super()._hashable_content(), self._domain_as_text, self.fitted)
 
 
 def _structure(item: Any) -> str:
