@@ -4,6 +4,7 @@ Nothing is kept between builds, so no output can be stale. Only previews show st
 outputs: `make lecture`, and `make page` for every page but its own.
 """
 
+import gc
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -19,6 +20,9 @@ from sphinx.errors import SphinxError
 MOST_KERNELS = 8  # each may take half a gigabyte
 # The kernels fill the cores, so more BLAS threads would only compete with them.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Sphinx and the checker keep nearly all that they make, so collecting only costs time.
+GC_THRESHOLD = 500_000, 50
+KERNEL_OPTION = f"--IPKernelApp.exec_lines=__import__('gc').set_threshold{GC_THRESHOLD}"
 _running: dict[str, Future[nbformat.NotebookNode]] = {}
 
 
@@ -38,11 +42,14 @@ def always_read_the_page(app: Sphinx, *changes: Any) -> list[str]:
 
 
 def executed(path: Path, timeout: int, allow_errors: bool) -> nbformat.NotebookNode:
+    notebook = nbformat.read(path, as_version=4)
+    is_python = notebook.metadata.get("kernelspec", {}).get("name") == "python3"
     client = NotebookClient(
-        nbformat.read(path, as_version=4),
+        notebook,
         timeout=timeout,
         allow_errors=allow_errors,
         record_timing=False,
+        extra_arguments=[KERNEL_OPTION] if is_python else [],
         resources={"metadata": {"path": path.parent}},
     )
     try:
@@ -89,6 +96,7 @@ def cancel_the_rest(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    gc.set_threshold(*GC_THRESHOLD)
     app.connect("env-get-outdated", always_read_the_page)
     app.connect("env-before-read-docs", start_chapters)
     # Early, before anything else edits the source.
