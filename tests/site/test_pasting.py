@@ -7,7 +7,7 @@ import pytest
 from radcore import theorems
 from tests.hidden import letters
 
-pytestmark = pytest.mark.pdf
+pytestmark = pytest.mark.site
 
 
 def test_every_derivation_pastes_into_an_article_with_its_reasons(tmp_path):
