@@ -33,6 +33,10 @@ def test_a_snippet_runs_alone_and_gives_the_books_proof(name):
     assert [step.reason for step in ours.steps] == [step.reason for step in books.steps]
 
 
+def test_a_comprehension_does_not_define_its_variable():
+    assert snippets.assigned("squares = [k * k for k in range(3)]") == {"squares"}
+
+
 def test_a_proof_past_the_stated_length_gets_no_snippet(monkeypatch):
     page = (assembly.ROOT / "book" / "playground.md").read_text(encoding="utf-8")
     assert f"at most {snippets.MOST_LINES} lines" in page

@@ -1,6 +1,7 @@
 """Turn a function of radcore.theorems into a program that runs alone."""
 
 import ast
+import dis
 import inspect
 import re
 import symtable
@@ -34,8 +35,8 @@ class NameClash(Exception):
 
 
 def assigned(code: str) -> frozenset[str]:
-    symbols = symtable.symtable(code, "", "exec").get_symbols()
-    return frozenset(x.get_name() for x in symbols if x.is_local())
+    # From Python 3.12 on, symtable would also list the variables of a comprehension.
+    return frozenset(x.argval for x in dis.get_instructions(code) if x.opname == "STORE_NAME")
 
 
 def globals_used(code: str) -> set[str]:
