@@ -23,7 +23,8 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium")
+    # The shell is Chromium without its windows, which take a while to draw for each page.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert chromium, "these tests need Chromium: apt-get install chromium"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)

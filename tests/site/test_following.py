@@ -144,7 +144,7 @@ def test_a_preview_covers_neither_line_of_its_step(visit, width):
 
 
 def test_a_long_preview_scrolls_by_keyboard_and_lies_on_top(visit):
-    page = typeset(visit("book/l2_ball.html"))
+    page = typeset(visit("book/l2_ball.html", 390))  # a change of width would move the link later
     page.set_viewport_size({"width": 390, "height": 300})
     link, preview = (
         page.locator("p > a[href$='-jensens-inequality']").first,
