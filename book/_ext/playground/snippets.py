@@ -36,7 +36,8 @@ class NameClash(Exception):
 
 def assigned(code: str) -> frozenset[str]:
     # From Python 3.12 on, symtable would also list the variables of a comprehension.
-    return frozenset(x.argval for x in dis.get_instructions(code) if x.opname == "STORE_NAME")
+    instructions = dis.get_instructions(code)
+    return frozenset(x.argval for x in instructions if x.opname == "STORE_NAME")
 
 
 def globals_used(code: str) -> set[str]:
