@@ -18,6 +18,7 @@ EXTENSIONS = [
     "landing",
     "ledger",
     "playground",
+    "built_pages",
     "previews",
     "search",
     "slides",

@@ -4,7 +4,6 @@ Nothing is kept between builds, so no output can be stale. Only previews show st
 outputs: `make lecture`, and `make page` for every page but its own.
 """
 
-import gc
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -20,9 +19,12 @@ from sphinx.errors import SphinxError
 MOST_KERNELS = 8  # each may take half a gigabyte
 # The kernels fill the cores, so more BLAS threads would only compete with them.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-# Sphinx and the checker keep nearly all that they make, so collecting only costs time.
-GC_THRESHOLD = 500_000, 50
-KERNEL_OPTION = f"--IPKernelApp.exec_lines=__import__('gc').set_threshold{GC_THRESHOLD}"
+# Sphinx and the checker keep nearly all that they make, so searching it for garbage,
+# often and again at exit, only costs time.
+COLLECT_LESS = (
+    "import atexit, gc; gc.set_threshold(500_000, 50); atexit.register(gc.freeze)"
+)
+KERNEL_OPTION = f"--IPKernelApp.exec_lines=exec({COLLECT_LESS!r}, dict())"
 _running: dict[str, Future[nbformat.NotebookNode]] = {}
 
 
@@ -96,7 +98,7 @@ def cancel_the_rest(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    gc.set_threshold(*GC_THRESHOLD)
+    exec(COLLECT_LESS, {})
     app.connect("env-get-outdated", always_read_the_page)
     app.connect("env-before-read-docs", start_chapters)
     # Early, before anything else edits the source.

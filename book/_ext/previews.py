@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from bs4 import Tag
 from sphinx.application import Sphinx
 
-from .built_pages import articles, write_script
+from .built_pages import write_script
 
 PREVIEWED = ".proof, .derivation, .derivation-given, .step-lemma > div, .citation"
 
@@ -27,10 +27,7 @@ def _statement(target: Tag) -> str | None:
     return str(shown)
 
 
-def write_previews(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.name != "html":
-        return
-    pages = articles(app)
+def write_previews(app: Sphinx, pages: dict[str, Tag]) -> None:
     wanted = {
         urljoin(address, str(link["href"]))
         for address, article in pages.items()
@@ -46,5 +43,5 @@ def write_previews(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("build-finished", write_previews)
+    app.connect("articles-built", write_previews)
     return {"parallel_read_safe": True}

@@ -33,6 +33,7 @@ def parse(use: str) -> tuple[str, str, str]:
     return kind, name, statement
 
 
+@cache
 def result_behind(use: str) -> Result | None:
     """Return the box that a rule stands for, a theorem proves or a hypothesis names."""
     kind, name, _ = parse(use)

@@ -12,13 +12,33 @@ from bs4 import Tag
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from .built_pages import articles, write_script
+from .built_pages import write_script
 
-UNREAD = (
-    "script, style, .headerlink, .cell_input, .derivation, .stream, .radcore-map, "
-    ".skip-map, .step-lemma, .try-it, [data-puzzle], textarea, select, button, "
-    ".radcore-slider, .radcore-table, summary, .highlight, .solution, .toctree-wrapper"
-)
+UNREAD_TAGS = {"script", "style", "textarea", "select", "button", "summary"}
+UNREAD_CLASSES = {
+    "headerlink",
+    "cell_input",
+    "derivation",
+    "stream",
+    "radcore-map",
+    "skip-map",
+    "step-lemma",
+    "try-it",
+    "radcore-slider",
+    "radcore-table",
+    "highlight",
+    "solution",
+    "toctree-wrapper",
+}
+
+
+def _remove_unread(element: Tag) -> None:
+    for child in element.find_all(recursive=False):
+        is_unread = child.name in UNREAD_TAGS or child.has_attr("data-puzzle")
+        if is_unread or UNREAD_CLASSES.intersection(child.get("class", [])):
+            child.extract()
+        else:
+            _remove_unread(child)
 
 
 def _text(element: Tag) -> str:
@@ -28,9 +48,8 @@ def _text(element: Tag) -> str:
 
 
 def _entries(address: str, article: Tag) -> Iterator[dict[str, Any]]:
-    for element in article.select(UNREAD):
-        element.extract()
-    for block in article.select("p, div, td, th, dd"):
+    _remove_unread(article)
+    for block in article.find_all(["p", "div", "td", "th", "dd"]):
         block.append(" ")
     chapter = _text(article.h1)
     is_chapter = chapter[0].isdigit()
@@ -56,10 +75,8 @@ def _entries(address: str, article: Tag) -> Iterator[dict[str, Any]]:
             }
 
 
-def write_index(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.name != "html":
-        return
-    pages = articles(app).items()
+def write_index(app: Sphinx, articles: dict[str, Tag]) -> None:
+    pages = articles.items()
     links = Counter(
         urljoin(address, str(link["href"]))
         for address, article in pages
@@ -78,5 +95,6 @@ def use_our_page(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", use_our_page)
-    app.connect("build-finished", write_index)
+    # Last, since it takes the articles apart.
+    app.connect("articles-built", write_index, priority=900)
     return {"parallel_read_safe": True}
